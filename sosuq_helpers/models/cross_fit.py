@@ -17,6 +17,7 @@ from ..numerics.lift import SumOfSquares, n_terms
 from ..numerics.lines import ROUGH, log_unit_volume
 from ..numerics.nodes import Nodes, nodes_around
 from ..numerics.separable import Energy
+from ..numerics.smoothing import smoothed
 from .inputs import Table
 from .sliced_normal import SlicedNormal
 
@@ -34,6 +35,8 @@ class Recipe(NamedTuple):
     fit: str
     degree: int
     regularisation: float = REGULARISATION
+    taper: float = 1.0
+    smooth: bool = False
 
 
 class CrossFit:
@@ -70,8 +73,10 @@ class CrossFit:
             return model.polynomial_.parts[0][1]
         if len(rows) > MAX_DATA_SPACE_ROWS:
             rows = self.rng.choice(rows, MAX_DATA_SPACE_ROWS, replace=False)
-        basis = orthonormal_basis(rows, recipe.degree)
-        problem = Problem(rows, basis, recipe.regularisation, self.nodes, self.rng)
+        fitted = smoothed(rows, self.rng) if recipe.smooth else rows
+        kappa = recipe.regularisation * (len(fitted) / len(rows))  # copies are no new evidence
+        basis = orthonormal_basis(fitted, recipe.degree)
+        problem = Problem(fitted, basis, kappa, self.nodes, self.rng, recipe.taper)
         return (problem.rough if rough else problem.solve)(self._tails(recipe))
 
     def fit_folds(self, recipe: Recipe) -> list[SumOfSquares]:
@@ -85,12 +90,16 @@ class CrossFit:
         pairs = list(zip(energies, self.held_out, strict=True))
         held_out = np.concatenate([energy(self.rows[held]) for energy, held in pairs])
         # One quantile would be noisy, so average over a range round the one that is wanted.
-        levels = 1 - (1 - coverage) * np.geomspace(0.4, 4, 11)
+        levels = 1 - (1 - coverage) * np.geomspace(0.2, 4, 14)
         thresholds = np.quantile(held_out, levels.clip(coverage / 2), method="higher")
         points, weights, log_unit = self.nodes
-        inside = np.array([energy(points) <= thresholds[:, None] for energy, _ in pairs])
-        if effective_count(weights * inside[0, -1]) >= ENOUGH_NODES:
-            return float(np.log(inside.mean(axis=0) @ weights).mean()) + log_unit
+        # The folds' sets are much alike, so they can share out the nodes, in evenly spread runs.
+        turn, at_nodes = np.arange(len(points)) // 16 % len(pairs), np.empty(len(points))
+        for k, (energy, _) in enumerate(pairs):
+            at_nodes[turn == k] = energy(points[turn == k])
+        inside = at_nodes <= thresholds[:, None]
+        if effective_count(weights * inside[-1]) >= ENOUGH_NODES:
+            return float(np.log(inside @ weights).mean()) + log_unit
         energy, threshold = pairs[0][0], float(np.exp(np.log(thresholds).mean()))
         whitened = geometry.sweep_set(energy, threshold, ROUGH, self.rng).integral.value
         return float(np.log(whitened)) + log_unit_volume(energy) if whitened else np.inf

@@ -66,11 +66,11 @@ class SlicedDensity(Model):
                 f"{tolerance}. Use a lower degree, or drop a column that others nearly determine."
             )
         self._density, self.polynomial_ = density, density.energy
-        self.tails_, self.degree_, self.regularisation_ = recipe
+        self.tails_, self.degree_, self.regularisation_ = recipe[:3]
         self.tail_power_ = density.tails.k
         self.log_normaliser_, self.integration_error_ = log_integral, error
         self.candidates_ = pd.DataFrame(
-            [(*tried, -losses[tried]) for tried in sorted(losses, key=losses.__getitem__)],
+            [(*tried[:3], -losses[tried]) for tried in sorted(losses, key=losses.__getitem__)],
             columns=["tails", "degree", "regularisation", "held_out_log_likelihood"],
         )
         self._remember(table)

@@ -8,16 +8,22 @@ import numpy as np
 import pandas as pd
 
 from ..numerics.arrays import Array, one_thread
+from ..numerics.lift import n_terms
 from ..numerics.separable import Energy, Separable
 from .cross_fit import CrossFit, Recipe, climb
 from .density import MAX_VARIABLES
-from .feasibility import checked_basis
+from .feasibility import checked_basis, highest_degree
 from .independence import MAX_COLUMNS, MIN_ROWS, independent_groups
 from .inputs import Table
 from .progress import progress
 
-NAMES = {"likelihood": "lifted likelihood", "worst_case": "worst case", "heavy": "data space"}
 DEGREE_PRICE = 0.003  # of the volume, for each degree: a near tie goes to the simpler polynomial
+# Divided by the rows. The threshold lies further out than a few held-out rows can see, and only
+# ellipsoids and smoothed fits keep their shape there.
+CLINGING_PRICE = 40
+TAPER = 0.6
+SMOOTHED = "smoothed data space"
+MAX_SMOOTHED_TERMS = 84  # as many as a certificate can take
 
 
 class Candidate(NamedTuple):
@@ -25,6 +31,10 @@ class Candidate(NamedTuple):
     degree: int
     log_volume: float
     fit: Callable[[], Energy]
+
+    def price(self, rows: int) -> float:
+        clings = self.degree > 1 and self.name != SMOOTHED
+        return self.log_volume + DEGREE_PRICE * self.degree + clings * CLINGING_PRICE / rows
 
 
 @one_thread()
@@ -41,12 +51,9 @@ def choose_energy(
             bar.update()
             return cross.log_volume(cross.fit_folds(recipe), coverage)
 
-        for fit in ["likelihood", "worst_case"] + ["heavy"] * (n <= MAX_VARIABLES):
-            ladder = (Recipe(fit, degree) for degree in cross.degrees())
+        for name, ladder in _ladders(cross).items():
             for recipe, score in climb(ladder, log_volume).items():
-                tried.append(
-                    Candidate(NAMES[fit], recipe.degree, score, partial(cross.fit, recipe))
-                )
+                tried.append(Candidate(name, recipe.degree, score, partial(cross.fit, recipe)))
         if tried and m >= MIN_ROWS and n <= MAX_COLUMNS:
             groups = [np.array(group) for group in independent_groups(cross.rows).groups]
             if len(groups) > 1:
@@ -54,11 +61,29 @@ def choose_energy(
 
     if not tried:  # so few rows that no fold can be spared
         ellipsoid = partial(cross.fit, Recipe("likelihood", 1))
-        tried.append(Candidate(NAMES["likelihood"], 1, np.nan, ellipsoid))
-    tried.sort(key=lambda candidate: candidate.log_volume + DEGREE_PRICE * candidate.degree)
+        tried.append(Candidate("lifted likelihood", 1, np.nan, ellipsoid))
+    tried.sort(key=lambda candidate: candidate.price(m))
     with np.errstate(over="ignore"):
         rows = [(c.name, c.degree, np.exp(c.log_volume)) for c in tried]
     return tried[0].fit(), pd.DataFrame(rows, columns=["fit", "degree", "held_out_volume"])
+
+
+def _ladders(cross: CrossFit) -> dict[str, list[Recipe]]:
+    """For each kind of fit, the recipes to try, simplest first."""
+    degrees, n = cross.degrees(), cross.rows.shape[1]
+    ladders = {
+        "lifted likelihood": [Recipe("likelihood", degree) for degree in degrees],
+        "worst case": [Recipe("worst_case", degree) for degree in degrees],
+    }
+    if n <= MAX_VARIABLES:
+        ladders["data space"] = [Recipe("heavy", degree, taper=TAPER) for degree in degrees]
+        # Smoothing guards against a high degree, so two of the highest are enough.
+        top = highest_degree(Table(cross.rows, None), degrees[-1])
+        usable = [d for d in degrees if 1 < d <= top and n_terms(n, d) <= MAX_SMOOTHED_TERMS]
+        ladders[SMOOTHED] = [
+            Recipe("heavy", degree, 10, TAPER, smooth=True) for degree in sorted(usable[::-2][:2])
+        ]
+    return ladders
 
 
 def _over_groups(

@@ -17,7 +17,7 @@ from scipy.special import expit
 
 from .arrays import Array
 from .density import Density, Tails
-from .lift import SumOfSquares
+from .lift import SumOfSquares, exponents
 from .lines import ROUGH
 from .nodes import Nodes
 
@@ -31,13 +31,14 @@ RowLoss = Callable[[Array, float], tuple[float, Array]]
 
 @dataclass
 class Problem:
-    """`basis` must be orthonormal on `rows`."""
+    """`basis` must be orthonormal on `rows`. In P₀, each degree weighs `taper` times the last."""
 
     rows: Array
     basis: SumOfSquares
     kappa: float
     nodes: Nodes
     rng: np.random.Generator
+    taper: float = 1.0
 
     def rough(self, tails: Tails) -> SumOfSquares:
         """A quick fit with the integral taken on fixed nodes: enough to compare settings."""
@@ -86,7 +87,9 @@ class Problem:
 
     def _energy(self, factor: Array) -> SumOfSquares:
         """The energy whose P is factorᵀ factor in the basis that makes P₀ the identity."""
-        scale = np.sqrt((self.rows.shape[1] + 3) / len(factor))
+        n = self.rows.shape[1]
+        weights = self.taper ** np.maximum(exponents(n, self.basis.degree).sum(axis=1), 1)
+        scale = np.sqrt((n + 3) * weights / weights.sum())
         return self.basis.with_factor(scale * factor @ self.basis.factor)
 
     def _on_nodes(self, tails: Tails) -> Array:
