@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from sklearn.datasets import load_breast_cancer
+from sklearn.datasets import load_breast_cancer, make_friedman1, make_moons, make_swiss_roll
 
 import sosuq_helpers as sq
 from sosuq_helpers.numerics.arrays import Array
@@ -62,4 +62,8 @@ SIMULATED = {
     "Banana and 4-Non": np.hstack(
         [sq.processes.banana(2000, rng), sq.processes.four_non(2000, rng)]
     ),
+    "Two moons (set aside)": make_moons(1000, noise=0.1, random_state=0)[0],
+    "Swiss roll (set aside)": make_swiss_roll(1500, noise=0.5, random_state=0)[0],
+    "Log-normal (set aside)": np.exp(rng.multivariate_normal([0] * 4, 0.2 + np.eye(4) / 20, 1000)),
+    "Friedman 1 (set aside)": np.column_stack(make_friedman1(2000, 5, noise=1, random_state=0)),
 }
