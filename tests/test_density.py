@@ -157,3 +157,10 @@ def test_far_points_have_a_finite_or_zero_density(clusters):
 def test_refusals(settings, n, message):
     with pytest.raises(ValueError, match=message):
         sq.SlicedDensity(**settings).fit(np.random.default_rng(0).normal(size=(600, n)))
+
+
+def test_a_column_beside_its_logarithm_does_not_overflow():
+    x = np.exp(np.random.default_rng(0).normal(size=600))
+    rows = np.column_stack([x, np.log(x).round(6)])
+    lower, higher = (sq.SlicedDensity(d, "normal", 5).fit(rows).score(rows) for d in (3, 4))
+    assert lower < higher < np.inf

@@ -22,6 +22,7 @@ from .lines import ROUGH
 from .nodes import Nodes
 
 MAX_LEVERAGE = 1e12  # nodes further out than this carry no mass, and would overflow
+RUNAWAY = 1e6  # a sound fit gives the rows an energy of about n
 MAX_WALKERS, MAX_STEPS = 12_000, 40
 SHARES = (1, 0.4, 0.1, 0.02)  # of P₀, in a blend with the quick fit
 
@@ -103,7 +104,10 @@ class Problem:
         chance = np.minimum(min(1200 * n + 20 * p, 9000) * appeal / appeal.sum(), 1)
         kept = self.rng.random(len(chance)) < chance
         log_weights = np.log(weights[kept] / chance[kept])
-        return self._minimise(np.eye(p), tails, points[kept], log_weights, _likelihood)
+        with np.errstate(over="ignore", invalid="ignore"):
+            factor = self._minimise(np.eye(p), tails, points[kept], log_weights, _likelihood)
+        # If the rows' shape is so thin that the nodes miss it, the loss has no floor.
+        return factor if np.median(self._energy(factor)(self.rows)) < RUNAWAY else np.eye(p)
 
     def _minimise(
         self, first: Array, tails: Tails, points: Array, log_weights: Array, row_loss: RowLoss
