@@ -7,6 +7,7 @@ from scipy import special, stats
 
 import sosuq_helpers as sq
 from sosuq_helpers.numerics.basis import orthonormal_basis
+from sosuq_helpers.numerics.density import Density
 
 
 def grid(rows, count, margin):
@@ -164,3 +165,18 @@ def test_a_column_beside_its_logarithm_does_not_overflow():
     rows = np.column_stack([x, np.log(x).round(6)])
     lower, higher = (sq.SlicedDensity(d, "normal", 5).fit(rows).score(rows) for d in (3, 4))
     assert lower < higher < np.inf
+
+
+def test_a_choice_that_cannot_be_integrated_gives_way_to_a_lower_degree(monkeypatch):
+    integrate = Density.log_integral
+
+    def rough_above_degree_two(density, tolerance, rng):
+        found = integrate(density, tolerance, rng)
+        return found._replace(error=0.5) if density.energy.degree > 2 else found
+
+    monkeypatch.setattr(Density, "log_integral", rough_above_degree_two)
+    rows = sq.processes.spiral(300, 0)
+    density = sq.SlicedDensity("auto", "heavy", 5).fit(rows)
+    assert density.degree_ == density.candidates_.degree[0] == 2
+    with pytest.raises(ValueError, match="too thin"):
+        sq.SlicedDensity(3, "heavy").fit(rows)

@@ -57,14 +57,20 @@ class SlicedDensity(Model):
         checked_basis(table, 1 if self.degree == "auto" else int(self.degree), MAX_TERMS)
         cross = CrossFit(table.rows, independent_units(table), rng)
         recipe, losses = self._choose(cross)
-        density = cross.density(recipe, cross.fit(recipe))
         tolerance = 1e-3 if n <= 3 else 1e-2
-        log_integral, error = density.log_integral(0.85 * tolerance, rng)
-        if not error <= tolerance:
-            raise ValueError(
-                f"The density is too thin to integrate: the error is {error:.2g}, not below "
-                f"{tolerance}. Use a lower degree, or drop a column that others nearly determine."
-            )
+        while True:
+            density = cross.density(recipe, cross.fit(recipe))
+            log_integral, error = density.log_integral(0.85 * tolerance, rng)
+            if error <= tolerance:
+                break
+            losses = {tried: loss for tried, loss in losses.items() if tried.degree < recipe.degree}
+            if not losses:
+                raise ValueError(
+                    f"The density is too thin to integrate: the error is {error:.2g}, not below "
+                    f"{tolerance}. Use a lower degree, or drop a column that others nearly "
+                    "determine."
+                )
+            recipe = min(losses, key=losses.__getitem__)
         self._density, self.polynomial_ = density, density.energy
         self.tails_, self.degree_, self.regularisation_ = recipe[:3]
         self.tail_power_ = density.tails.k
