@@ -178,5 +178,8 @@ def test_a_choice_that_cannot_be_integrated_gives_way_to_a_lower_degree(monkeypa
     rows = sq.processes.spiral(300, 0)
     density = sq.SlicedDensity("auto", "heavy", 5).fit(rows)
     assert density.degree_ == density.candidates_.degree[0] == 2
+    tried = density.candidates_
+    given_up = tried.held_out_log_likelihood == -np.inf
+    assert given_up.any() and given_up.equals(tried.degree > 2)
     with pytest.raises(ValueError, match="too thin"):
         sq.SlicedDensity(3, "heavy").fit(rows)

@@ -23,10 +23,11 @@ from ..numerics.lift import exponents
 from ..numerics.separable import Separable
 from ..numerics.squares import Gram, Polynomial, largest_size, pair_sums, total
 from .base import Summarised
+from .feasibility import MAX_GRAM
 from .formulas import as_polynomial
 from .level_set import Region
 
-MAX_GRAM, QUICK_GRAM = 84, 56
+QUICK_GRAM = 56
 CLOSE_ENOUGH = 0.005  # of the polynomial's range over the set
 MARGIN = 1e-7  # keeps each Gram matrix far enough inside the cone to absorb the solver's error
 Squares = tuple[Array, Array]

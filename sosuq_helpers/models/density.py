@@ -63,8 +63,8 @@ class SlicedDensity(Model):
             log_integral, error = density.log_integral(0.85 * tolerance, rng)
             if error <= tolerance:
                 break
-            losses = {tried: loss for tried, loss in losses.items() if tried.degree < recipe.degree}
-            if not losses:
+            losses |= {tried: np.inf for tried in losses if tried.degree >= recipe.degree}
+            if not np.isfinite(list(losses.values())).any():
                 raise ValueError(
                     f"The density is too thin to integrate: the error is {error:.2g}, not below "
                     f"{tolerance}. Use a lower degree, or drop a column that others nearly "

@@ -11,6 +11,7 @@ from ..numerics.lift import SumOfSquares, n_terms
 from .inputs import Table, name_columns, transposition_hint
 
 MAX_TERMS = 2000
+MAX_GRAM = 84  # the most monomials that a certificate can take in about a minute
 
 
 def checked_basis(table: Table, degree: int, max_terms: int = MAX_TERMS) -> SumOfSquares:

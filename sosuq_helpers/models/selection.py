@@ -12,7 +12,7 @@ from ..numerics.lift import n_terms
 from ..numerics.separable import Energy, Separable
 from .cross_fit import CrossFit, Recipe, climb
 from .density import MAX_VARIABLES
-from .feasibility import checked_basis, highest_degree
+from .feasibility import MAX_GRAM, checked_basis, highest_degree
 from .independence import MAX_COLUMNS, MIN_ROWS, independent_groups
 from .inputs import Table
 from .progress import progress
@@ -23,7 +23,6 @@ DEGREE_PRICE = 0.003  # of the volume, for each degree: a near tie goes to the s
 CLINGING_PRICE = 40
 TAPER = 0.6
 SMOOTHED = "smoothed data space"
-MAX_SMOOTHED_TERMS = 84  # as many as a certificate can take
 
 
 class Candidate(NamedTuple):
@@ -79,7 +78,7 @@ def _ladders(cross: CrossFit) -> dict[str, list[Recipe]]:
         ladders["data space"] = [Recipe("heavy", degree, taper=TAPER) for degree in degrees]
         # Smoothing guards against a high degree, so two of the highest are enough.
         top = highest_degree(Table(cross.rows, None), degrees[-1])
-        usable = [d for d in degrees if 1 < d <= top and n_terms(n, d) <= MAX_SMOOTHED_TERMS]
+        usable = [d for d in degrees if 1 < d <= top and n_terms(n, d) <= MAX_GRAM]
         ladders[SMOOTHED] = [
             Recipe("heavy", degree, 10, TAPER, smooth=True) for degree in sorted(usable[::-2][:2])
         ]
