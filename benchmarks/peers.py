@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from data_sets import REAL, SIMULATED, curved
 from scipy.spatial.distance import cdist
+from scipy.stats import sem
 from sklearn.ensemble import IsolationForest
 from sklearn.mixture import GaussianMixture
 from sklearn.neighbors import KernelDensity
@@ -94,7 +95,11 @@ def report(title: str, tables: dict[str, Array]) -> None:
         results.append([ratios.min(), plain.min(), ratios["ellipsoid"], mean.iloc[-2:].min()])
         size = f"{len(data):,} × {data.shape[1]}"
         print(f"| {name} | {size} | {ratios.idxmin()} {cells(results[-1])}", flush=True)
-    print(f"| **Mean** | | {cells(np.mean(results, axis=0))}\n")
+    print(f"| **Mean** | | {cells(np.mean(results, axis=0))}")
+    print(f"| **Median** | | {cells(np.median(results, axis=0))}")
+    logs = np.array(results)[:, 0]
+    print(f"\nOurs is smaller on {np.sum(logs > 0)} of {len(logs)}.", end=" ")
+    print(f"The mean ratio has a standard error of {sem(logs):.1%}.\n")
 
 
 def cells(logs: list[float] | Array) -> str:

@@ -3,6 +3,9 @@ import pytest
 from scipy import signal, stats
 
 import sosuq_helpers as sq
+from sosuq_helpers.models.cross_fit import DEGREES
+from sosuq_helpers.models.inputs import as_table
+from sosuq_helpers.models.splits import row_split
 from sosuq_helpers.numerics.serial import correlation_time
 
 
@@ -62,3 +65,21 @@ def test_the_real_records_fit(dataset):
         assert sq.SafeSet().fit(table).contains(table).mean() > 0.95
     by_wait = dataset("old_faithful").sort_values("waiting_min")
     assert "sorted by waiting_min" in sq.SafeSet().fit(by_wait).summary()
+
+
+def test_a_choice_whose_excursions_last_too_long_gives_way_to_the_plain_fit(dataset, monkeypatch):
+    def too_slow_unless_lifted(series, energies, coverage):
+        return 10 if any(np.allclose(energies, e) for e in lifted) else 1000
+
+    waves = dataset("wave_surge").to_numpy()
+    split = row_split(as_table(waves), 0.95, 0.95, 3, np.random.default_rng(0))
+    lifted = [sq.SlicedNormal(d).fit(split.training).energy(waves) for d in DEGREES]
+    monkeypatch.setattr("sosuq_helpers.models.calibration.exceedance_time", too_slow_unless_lifted)
+    safe = sq.SafeSet().fit(waves)
+    assert safe.candidates_.fit[0] == "lifted likelihood"
+    assert safe.n_effective_ == safe.n_calibration_ // 10
+
+
+@pytest.mark.parametrize("seed", range(5, 9))
+def test_the_waves_fit_at_other_seeds(dataset, seed):
+    assert sq.SafeSet(random_state=seed).fit(dataset("wave_surge")).n_effective_ >= 59

@@ -42,11 +42,10 @@ class Claim(NamedTuple):
 def calibrate(
     energy: Energy, split: Split, coverage: float, confidence: float
 ) -> tuple[float, Claim]:
-    count = effective = len(split.held_out)
+    count, effective = len(split.held_out), effective_rows(energy, split, coverage)
     if split.series is None:
         rank = calibration_rank(count, coverage, confidence)
     else:
-        effective = floor(count / exceedance_time(split.series, energy(split.series), coverage))
         rank = _rank_in_series(count, effective, coverage, confidence)
     at_rank = np.argpartition(energy(split.held_out), -rank)[-rank]
     threshold = float(energy.ceiling(split.held_out[[at_rank]])[0])
@@ -56,6 +55,14 @@ def calibrate(
             "Look for placeholder values, such as 1e300, and remove them."
         )
     return threshold, Claim(coverage, confidence, split.sampling, count, effective, rank)
+
+
+def effective_rows(energy: Energy, split: Split, coverage: float) -> int:
+    """How many independent rows the calibration rows are worth, for a threshold on `energy`."""
+    count = len(split.held_out)
+    if split.series is None:
+        return count
+    return floor(count / exceedance_time(split.series, energy(split.series), coverage))
 
 
 def _rank_in_series(count: int, effective: int, coverage: float, confidence: float) -> int:

@@ -18,6 +18,7 @@ from ..numerics.lines import ROUGH, log_unit_volume
 from ..numerics.nodes import Nodes, nodes_around
 from ..numerics.separable import Energy
 from ..numerics.smoothing import smoothed
+from .feasibility import highest_degree
 from .inputs import Table
 from .sliced_normal import SlicedNormal
 
@@ -26,6 +27,7 @@ DEGREES = (1, 2, 3, 4, 6, 8, 10)
 MAX_TERMS = 130
 MAX_COMPARED_ROWS, MAX_DATA_SPACE_ROWS = 4000, 30_000
 REGULARISATION = 5.0
+HEAVY_TAPER = 0.6
 ENOUGH_NODES = 300  # below this effective number, integrate along lines instead
 
 
@@ -35,8 +37,16 @@ class Recipe(NamedTuple):
     fit: str
     degree: int
     regularisation: float = REGULARISATION
-    taper: float = 1.0
-    smooth: bool = False
+    smoothing: float = 0.0
+
+    @classmethod
+    def smoothed(cls, degree: int) -> Recipe:
+        return cls("heavy", degree, 10.0, 0.5)
+
+    @classmethod
+    def lightly_smoothed(cls, degree: int) -> Recipe:
+        """For rows in small clumps or along thin tracks."""
+        return cls("heavy", degree, 3.0, 0.3)
 
 
 class CrossFit:
@@ -65,6 +75,12 @@ class CrossFit:
         allowed = [d for d in range(2, DEGREES[-1] + 1) if n_terms(n, d) <= min(MAX_TERMS, m / 3)]
         return [1, *(d for d in allowed if d in DEGREES or d == allowed[-1])]
 
+    def smoothed_degrees(self, max_terms: int = MAX_TERMS) -> list[int]:
+        """Noise would hide that the rows cannot bear a degree, so that is checked first."""
+        allowed = [d for d in self.degrees() if n_terms(self.rows.shape[1], d) <= max_terms]
+        top = highest_degree(Table(self.rows, None), allowed[-1])
+        return [d for d in allowed if 1 < d <= top]
+
     def fit(self, recipe: Recipe, rows: Array | None = None) -> SumOfSquares:
         """A rough fit to `rows`, or else a full one to all the rows."""
         rough, rows = rows is not None, self.all_rows if rows is None else rows
@@ -73,10 +89,11 @@ class CrossFit:
             return model.polynomial_.parts[0][1]
         if len(rows) > MAX_DATA_SPACE_ROWS:
             rows = self.rng.choice(rows, MAX_DATA_SPACE_ROWS, replace=False)
-        fitted = smoothed(rows, self.rng) if recipe.smooth else rows
+        fitted = smoothed(rows, recipe.smoothing, self.rng) if recipe.smoothing else rows
         kappa = recipe.regularisation * (len(fitted) / len(rows))  # copies are no new evidence
         basis = orthonormal_basis(fitted, recipe.degree)
-        problem = Problem(fitted, basis, kappa, self.nodes, self.rng, recipe.taper)
+        taper = HEAVY_TAPER if recipe.fit == "heavy" else 1.0
+        problem = Problem(fitted, basis, kappa, self.nodes, self.rng, taper)
         return (problem.rough if rough else problem.solve)(self._tails(recipe))
 
     def fit_folds(self, recipe: Recipe) -> list[SumOfSquares]:

@@ -28,7 +28,8 @@ class SlicedDensity(Model):
     regularisation : float or "auto"
         The weight, in rows, of a pull towards the lifted likelihood fit.
 
-    Each "auto" is chosen by the likelihood of held-out rows.
+    Each "auto" is chosen by the likelihood of held-out rows. If the degree and the regularisation
+    are both "auto", a heavy-tailed fit to lightly smoothed rows competes too.
     """
 
     def __init__(
@@ -72,12 +73,12 @@ class SlicedDensity(Model):
                 )
             recipe = min(losses, key=losses.__getitem__)
         self._density, self.polynomial_ = density, density.energy
-        self.tails_, self.degree_, self.regularisation_ = recipe[:3]
+        self.tails_, self.degree_, self.regularisation_, self.smoothing_ = recipe
         self.tail_power_ = density.tails.k
         self.log_normaliser_, self.integration_error_ = log_integral, error
         self.candidates_ = pd.DataFrame(
-            [(*tried[:3], -losses[tried]) for tried in sorted(losses, key=losses.__getitem__)],
-            columns=["tails", "degree", "regularisation", "held_out_log_likelihood"],
+            [(*tried, -losses[tried]) for tried in sorted(losses, key=losses.__getitem__)],
+            columns=["tails", "degree", "regularisation", "smoothing", "held_out_log_likelihood"],
         )
         self._remember(table)
         return self
@@ -125,11 +126,16 @@ class SlicedDensity(Model):
             if losses and self.regularisation == "auto":
                 best = min(losses, key=losses.__getitem__)
                 losses |= climb((best._replace(regularisation=k) for k in (20.0, 1.0, 0.1)), loss)
+                if self.degree == "auto" and "heavy" in kinds:
+                    losses |= climb(
+                        map(Recipe.lightly_smoothed, cross.smoothed_degrees()[-1:]), loss
+                    )
         return min(losses, key=losses.__getitem__, default=best), losses
 
     def _describe(self) -> str:
+        rows = "smoothed rows" if self.smoothing_ else "rows"
         return (
             f"A sliced density of degree {self.degree_} with {self.tails_} tails on "
-            f"{self._variables()}, fitted to {self.n_samples_:,} rows with regularisation "
+            f"{self._variables()}, fitted to {self.n_samples_:,} {rows} with regularisation "
             f"{self.regularisation_:g}. It integrates to 1 within {self.integration_error_:.0e}."
         )

@@ -67,7 +67,7 @@ class SafeSet(OutlierMixin, Estimator, Region):
         model, candidates = None, None
         with held_out_context(m - len(split.training.rows), m, "for calibration"):
             if self.model is None:
-                energy, candidates = choose_energy(split.training, split.units, coverage, rng)
+                energy, candidates = choose_energy(split, coverage, confidence, rng)
             else:
                 model = clone(self.model).fit(split.training)
                 energy = model.polynomial_

@@ -8,21 +8,21 @@ import numpy as np
 import pandas as pd
 
 from ..numerics.arrays import Array, one_thread
-from ..numerics.lift import n_terms
+from ..numerics.guarantees import rows_needed
 from ..numerics.separable import Energy, Separable
+from .calibration import effective_rows
 from .cross_fit import CrossFit, Recipe, climb
 from .density import MAX_VARIABLES
-from .feasibility import MAX_GRAM, checked_basis, highest_degree
+from .feasibility import MAX_GRAM, checked_basis
 from .independence import MAX_COLUMNS, MIN_ROWS, independent_groups
-from .inputs import Table
 from .progress import progress
+from .splits import Split
 
 DEGREE_PRICE = 0.003  # of the volume, for each degree: a near tie goes to the simpler polynomial
 # Divided by the rows. The threshold lies further out than a few held-out rows can see, and only
 # ellipsoids and smoothed fits keep their shape there.
 CLINGING_PRICE = 40
-TAPER = 0.6
-SMOOTHED = "smoothed data space"
+PLAIN = "lifted likelihood"
 
 
 class Candidate(NamedTuple):
@@ -30,19 +30,21 @@ class Candidate(NamedTuple):
     degree: int
     log_volume: float
     fit: Callable[[], Energy]
+    smoothing: float = 0.0
 
     def price(self, rows: int) -> float:
-        clings = self.degree > 1 and self.name != SMOOTHED
+        clings = self.degree > 1 and not self.smoothing
         return self.log_volume + DEGREE_PRICE * self.degree + clings * CLINGING_PRICE / rows
 
 
 @one_thread()
 def choose_energy(
-    table: Table, units: Array, coverage: float, rng: np.random.Generator
+    split: Split, coverage: float, confidence: float, rng: np.random.Generator
 ) -> tuple[Energy, pd.DataFrame]:
-    """The best energy, fitted to all of `table`, and a table of all that were tried."""
+    """The best energy, fitted to all the training rows, and a table of all that were tried."""
+    table = split.training
     checked_basis(table, 1)
-    cross, (m, n) = CrossFit(table.rows, units, rng), table.rows.shape
+    cross, (m, n) = CrossFit(table.rows, split.units, rng), table.rows.shape
     tried: list[Candidate] = []
     with progress(None, "Choosing a model") as bar:
 
@@ -52,7 +54,8 @@ def choose_energy(
 
         for name, ladder in _ladders(cross).items():
             for recipe, score in climb(ladder, log_volume).items():
-                tried.append(Candidate(name, recipe.degree, score, partial(cross.fit, recipe)))
+                fit = partial(cross.fit, recipe)
+                tried.append(Candidate(name, recipe.degree, score, fit, recipe.smoothing))
         if tried and m >= MIN_ROWS and n <= MAX_COLUMNS:
             groups = [np.array(group) for group in independent_groups(cross.rows).groups]
             if len(groups) > 1:
@@ -60,28 +63,32 @@ def choose_energy(
 
     if not tried:  # so few rows that no fold can be spared
         ellipsoid = partial(cross.fit, Recipe("likelihood", 1))
-        tried.append(Candidate("lifted likelihood", 1, np.nan, ellipsoid))
+        tried.append(Candidate(PLAIN, 1, np.nan, ellipsoid))
     tried.sort(key=lambda candidate: candidate.price(m))
+    energy = tried[0].fit()
+    if effective_rows(energy, split, coverage) < rows_needed(coverage, confidence):
+        # In a series, a tighter energy can stay high for longer. One retry at most doubles the
+        # chance of a false claim, which the margins for a series leave room for.
+        tried.insert(0, tried.pop(next((k for k, c in enumerate(tried) if c.name == PLAIN), 0)))
+        energy = tried[0].fit()
     with np.errstate(over="ignore"):
         rows = [(c.name, c.degree, np.exp(c.log_volume)) for c in tried]
-    return tried[0].fit(), pd.DataFrame(rows, columns=["fit", "degree", "held_out_volume"])
+    return energy, pd.DataFrame(rows, columns=["fit", "degree", "held_out_volume"])
 
 
 def _ladders(cross: CrossFit) -> dict[str, list[Recipe]]:
     """For each kind of fit, the recipes to try, simplest first."""
     degrees, n = cross.degrees(), cross.rows.shape[1]
     ladders = {
-        "lifted likelihood": [Recipe("likelihood", degree) for degree in degrees],
+        PLAIN: [Recipe("likelihood", degree) for degree in degrees],
         "worst case": [Recipe("worst_case", degree) for degree in degrees],
     }
     if n <= MAX_VARIABLES:
-        ladders["data space"] = [Recipe("heavy", degree, taper=TAPER) for degree in degrees]
+        ladders["data space"] = [Recipe("heavy", degree) for degree in degrees]
         # Smoothing guards against a high degree, so two of the highest are enough.
-        top = highest_degree(Table(cross.rows, None), degrees[-1])
-        usable = [d for d in degrees if 1 < d <= top and n_terms(n, d) <= MAX_GRAM]
-        ladders[SMOOTHED] = [
-            Recipe("heavy", degree, 10, TAPER, smooth=True) for degree in sorted(usable[::-2][:2])
-        ]
+        usable = cross.smoothed_degrees(MAX_GRAM)
+        ladders["smoothed data space"] = [Recipe.smoothed(d) for d in sorted(usable[::-2][:2])]
+        ladders["lightly smoothed data space"] = [Recipe.lightly_smoothed(d) for d in usable[-1:]]
     return ladders
 
 
