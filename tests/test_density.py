@@ -183,3 +183,12 @@ def test_a_choice_that_cannot_be_integrated_gives_way_to_a_lower_degree(monkeypa
     assert given_up.any() and given_up.equals(tried.degree > 2)
     with pytest.raises(ValueError, match="too thin"):
         sq.SlicedDensity(3, "heavy").fit(rows)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 5])
+def test_a_near_tie_goes_to_tails_that_forgive_a_far_row(seed):
+    rows = sq.processes.banana(300, seed)
+    density = sq.SlicedDensity(regularisation=5).fit(rows)
+    best = density.candidates_.groupby("tails").held_out_log_likelihood.max()
+    assert abs(best["normal"] - best["heavy"]) < 0.1
+    assert density.score_samples([rows.mean(0) + 15 * rows.std(0)])[0] > -100

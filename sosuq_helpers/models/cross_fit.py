@@ -28,6 +28,8 @@ MAX_TERMS = 130
 MAX_COMPARED_ROWS, MAX_DATA_SPACE_ROWS = 4000, 30_000
 REGULARISATION = 5.0
 HEAVY_TAPER = 0.6
+# Divided by the rows: what a fit pays if it may go wild further out than held-out rows can see.
+CLINGING_PRICE = 40
 ENOUGH_NODES = 300  # below this effective number, integrate along lines instead
 
 

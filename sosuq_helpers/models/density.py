@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..numerics.arrays import Array, Seed, one_thread
-from .cross_fit import REGULARISATION, CrossFit, Recipe, climb
+from .cross_fit import CLINGING_PRICE, REGULARISATION, CrossFit, Recipe, climb
 from .feasibility import checked_basis
 from .inputs import as_table, check_count
 from .level_set import Model
@@ -71,13 +71,13 @@ class SlicedDensity(Model):
                     f"{tolerance}. Use a lower degree, or drop a column that others nearly "
                     "determine."
                 )
-            recipe = min(losses, key=losses.__getitem__)
+            recipe = self._ranked(losses, len(cross.rows))[0]
         self._density, self.polynomial_ = density, density.energy
         self.tails_, self.degree_, self.regularisation_, self.smoothing_ = recipe
         self.tail_power_ = density.tails.k
         self.log_normaliser_, self.integration_error_ = log_integral, error
         self.candidates_ = pd.DataFrame(
-            [(*tried, -losses[tried]) for tried in sorted(losses, key=losses.__getitem__)],
+            [(*tried, -losses[tried]) for tried in self._ranked(losses, len(cross.rows))],
             columns=["tails", "degree", "regularisation", "smoothing", "held_out_log_likelihood"],
         )
         self._remember(table)
@@ -124,13 +124,22 @@ class SlicedDensity(Model):
             for kind in kinds if "auto" in (self.degree, self.tails, self.regularisation) else []:
                 losses |= climb((Recipe(kind, degree, kappa) for degree in degrees), loss)
             if losses and self.regularisation == "auto":
-                best = min(losses, key=losses.__getitem__)
+                best = self._ranked(losses, len(cross.rows))[0]
                 losses |= climb((best._replace(regularisation=k) for k in (20.0, 1.0, 0.1)), loss)
                 if self.degree == "auto" and "heavy" in kinds:
                     losses |= climb(
                         map(Recipe.lightly_smoothed, cross.smoothed_degrees()[-1:]), loss
                     )
-        return min(losses, key=losses.__getitem__, default=best), losses
+        return next(iter(self._ranked(losses, len(cross.rows))), best), losses
+
+    def _ranked(self, losses: dict[Recipe, float], rows: int) -> list[Recipe]:
+        """Best first. Normal tails must win clearly: one far row can cost them thousands."""
+
+        def price(recipe: Recipe) -> float:
+            brittle = self.tails == "auto" and recipe.fit == "normal" and recipe.degree > 1
+            return losses[recipe] + brittle * CLINGING_PRICE / rows
+
+        return sorted(losses, key=price)
 
     def _describe(self) -> str:
         rows = "smoothed rows" if self.smoothing_ else "rows"

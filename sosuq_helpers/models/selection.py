@@ -11,7 +11,7 @@ from ..numerics.arrays import Array, one_thread
 from ..numerics.guarantees import rows_needed
 from ..numerics.separable import Energy, Separable
 from .calibration import effective_rows
-from .cross_fit import CrossFit, Recipe, climb
+from .cross_fit import CLINGING_PRICE, CrossFit, Recipe, climb
 from .density import MAX_VARIABLES
 from .feasibility import MAX_GRAM, checked_basis
 from .independence import MAX_COLUMNS, MIN_ROWS, independent_groups
@@ -19,9 +19,6 @@ from .progress import progress
 from .splits import Split
 
 DEGREE_PRICE = 0.003  # of the volume, for each degree: a near tie goes to the simpler polynomial
-# Divided by the rows. The threshold lies further out than a few held-out rows can see, and only
-# ellipsoids and smoothed fits keep their shape there.
-CLINGING_PRICE = 40
 PLAIN = "lifted likelihood"
 
 
@@ -33,6 +30,7 @@ class Candidate(NamedTuple):
     smoothing: float = 0.0
 
     def price(self, rows: int) -> float:
+        # Only ellipsoids and smoothed fits keep their shape as far out as the threshold.
         clings = self.degree > 1 and not self.smoothing
         return self.log_volume + DEGREE_PRICE * self.degree + clings * CLINGING_PRICE / rows
 
