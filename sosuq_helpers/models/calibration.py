@@ -13,6 +13,10 @@ from .splits import Split
 from .validation import percent
 
 
+class TooDependent(ValueError):
+    """A series holds too little independent information for a claim about this energy."""
+
+
 class Claim(NamedTuple):
     """What a safe set guarantees. `sampling` is "rows", "batches" or "series"."""
 
@@ -42,10 +46,11 @@ class Claim(NamedTuple):
 def calibrate(
     energy: Energy, split: Split, coverage: float, confidence: float
 ) -> tuple[float, Claim]:
-    count, effective = len(split.held_out), effective_rows(energy, split, coverage)
+    count = effective = len(split.held_out)
     if split.series is None:
         rank = calibration_rank(count, coverage, confidence)
     else:
+        effective = floor(count / exceedance_time(split.series, energy(split.series), coverage))
         rank = _rank_in_series(count, effective, coverage, confidence)
     at_rank = np.argpartition(energy(split.held_out), -rank)[-rank]
     threshold = float(energy.ceiling(split.held_out[[at_rank]])[0])
@@ -57,20 +62,12 @@ def calibrate(
     return threshold, Claim(coverage, confidence, split.sampling, count, effective, rank)
 
 
-def effective_rows(energy: Energy, split: Split, coverage: float) -> int:
-    """How many independent rows the calibration rows are worth, for a threshold on `energy`."""
-    count = len(split.held_out)
-    if split.series is None:
-        return count
-    return floor(count / exceedance_time(split.series, energy(split.series), coverage))
-
-
 def _rank_in_series(count: int, effective: int, coverage: float, confidence: float) -> int:
     """The rank among `count` rows at the quantile that `effective` independent ones would allow."""
     needed = rows_needed(coverage, confidence)
     if effective < needed:
         offer = floor(100 * coverage_of(max(effective, 1), 1, confidence))
-        raise ValueError(
+        raise TooDependent(
             "The rows hold too little independent information: they resemble their neighbours so "
             f"closely that {count:,} calibration rows count as {effective:,}, and "
             f"{percent(coverage)} coverage at {percent(confidence)} confidence needs {needed:,}. "

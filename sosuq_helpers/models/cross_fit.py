@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from ..numerics import geometry
-from ..numerics.arrays import Array, effective_count
+from ..numerics.arrays import Array, effective_count, one_thread
 from ..numerics.basis import orthonormal_basis
 from ..numerics.data_space import Problem
 from ..numerics.density import Density, Tails
@@ -83,6 +83,7 @@ class CrossFit:
         top = highest_degree(Table(self.rows, None), allowed[-1])
         return [d for d in allowed if 1 < d <= top]
 
+    @one_thread()
     def fit(self, recipe: Recipe, rows: Array | None = None) -> SumOfSquares:
         """A rough fit to `rows`, or else a full one to all the rows."""
         rough, rows = rows is not None, self.all_rows if rows is None else rows

@@ -71,13 +71,13 @@ class SlicedDensity(Model):
                     f"{tolerance}. Use a lower degree, or drop a column that others nearly "
                     "determine."
                 )
-            recipe = self._ranked(losses, len(cross.rows))[0]
+            recipe = self._ranked(losses, cross)[0]
         self._density, self.polynomial_ = density, density.energy
         self.tails_, self.degree_, self.regularisation_, self.smoothing_ = recipe
         self.tail_power_ = density.tails.k
         self.log_normaliser_, self.integration_error_ = log_integral, error
         self.candidates_ = pd.DataFrame(
-            [(*tried, -losses[tried]) for tried in self._ranked(losses, len(cross.rows))],
+            [(*tried, -losses[tried]) for tried in self._ranked(losses, cross)],
             columns=["tails", "degree", "regularisation", "smoothing", "held_out_log_likelihood"],
         )
         self._remember(table)
@@ -124,20 +124,20 @@ class SlicedDensity(Model):
             for kind in kinds if "auto" in (self.degree, self.tails, self.regularisation) else []:
                 losses |= climb((Recipe(kind, degree, kappa) for degree in degrees), loss)
             if losses and self.regularisation == "auto":
-                best = self._ranked(losses, len(cross.rows))[0]
+                best = self._ranked(losses, cross)[0]
                 losses |= climb((best._replace(regularisation=k) for k in (20.0, 1.0, 0.1)), loss)
                 if self.degree == "auto" and "heavy" in kinds:
                     losses |= climb(
                         map(Recipe.lightly_smoothed, cross.smoothed_degrees()[-1:]), loss
                     )
-        return next(iter(self._ranked(losses, len(cross.rows))), best), losses
+        return next(iter(self._ranked(losses, cross)), best), losses
 
-    def _ranked(self, losses: dict[Recipe, float], rows: int) -> list[Recipe]:
+    def _ranked(self, losses: dict[Recipe, float], cross: CrossFit) -> list[Recipe]:
         """Best first. Normal tails must win clearly: one far row can cost them thousands."""
 
         def price(recipe: Recipe) -> float:
             brittle = self.tails == "auto" and recipe.fit == "normal" and recipe.degree > 1
-            return losses[recipe] + brittle * CLINGING_PRICE / rows
+            return losses[recipe] + brittle * CLINGING_PRICE / len(cross.rows)
 
         return sorted(losses, key=price)
 

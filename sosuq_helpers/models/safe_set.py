@@ -11,11 +11,11 @@ from ..numerics.lift import n_terms
 from ..numerics.serial import sorted_columns
 from . import storage
 from .base import Estimator
-from .calibration import calibrate
+from .calibration import TooDependent, calibrate
 from .feasibility import held_out_context
 from .inputs import Table, as_table, check_count, check_probability, matching_rows
 from .level_set import Model, Region
-from .selection import choose_energy
+from .selection import PLAIN, Candidate, candidate_table, rank_candidates
 from .splits import batch_split, given_split, row_split
 from .validation import CoverageReport
 
@@ -64,15 +64,27 @@ class SafeSet(OutlierMixin, Estimator, Region):
             fitting = n_terms(n, 1 if degree == "auto" else check_count("degree", degree))
             split = row_split(table, coverage, confidence, fitting, rng)
 
-        model, candidates = None, None
+        model, tried = None, list[Candidate]()
         with held_out_context(m - len(split.training.rows), m, "for calibration"):
             if self.model is None:
-                energy, candidates = choose_energy(split, coverage, confidence, rng)
+                tried = rank_candidates(split.training, split.units, coverage, rng)
+                energy = tried[0].fit()
             else:
                 model = clone(self.model).fit(split.training)
                 energy = model.polynomial_
-        self.threshold_, self._claim = calibrate(energy, split, coverage, confidence)
-        self.polynomial_, self.model_, self.candidates_ = energy, model, candidates
+        try:
+            self.threshold_, self._claim = calibrate(energy, split, coverage, confidence)
+        except TooDependent:
+            # In a series, a tighter energy can stay high for longer. One retry at most doubles the
+            # chance of a false claim, which the margins for a series leave room for.
+            plain = next((k for k, c in enumerate(tried) if c.name == PLAIN), 0)
+            if plain == 0:
+                raise
+            tried.insert(0, tried.pop(plain))
+            energy = tried[0].fit()
+            self.threshold_, self._claim = calibrate(energy, split, coverage, confidence)
+        self.polynomial_, self.model_ = energy, model
+        self.candidates_ = candidate_table(tried) if tried else None
         self._sorted_by = [str(table.labels[j]) for j in sorted_columns(table.rows)]
         self._remember(split.training)
         return self

@@ -1,4 +1,4 @@
-"""Choose the energy whose set is smallest on rows that it did not see."""
+"""Rank energies by the volume of their sets on rows that they did not see."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,15 +8,13 @@ import numpy as np
 import pandas as pd
 
 from ..numerics.arrays import Array, one_thread
-from ..numerics.guarantees import rows_needed
 from ..numerics.separable import Energy, Separable
-from .calibration import effective_rows
 from .cross_fit import CLINGING_PRICE, CrossFit, Recipe, climb
 from .density import MAX_VARIABLES
 from .feasibility import MAX_GRAM, checked_basis
 from .independence import MAX_COLUMNS, MIN_ROWS, independent_groups
+from .inputs import Table
 from .progress import progress
-from .splits import Split
 
 DEGREE_PRICE = 0.003  # of the volume, for each degree: a near tie goes to the simpler polynomial
 PLAIN = "lifted likelihood"
@@ -36,13 +34,12 @@ class Candidate(NamedTuple):
 
 
 @one_thread()
-def choose_energy(
-    split: Split, coverage: float, confidence: float, rng: np.random.Generator
-) -> tuple[Energy, pd.DataFrame]:
-    """The best energy, fitted to all the training rows, and a table of all that were tried."""
-    table = split.training
+def rank_candidates(
+    table: Table, units: Array, coverage: float, rng: np.random.Generator
+) -> list[Candidate]:
+    """Best first. Rows with the same label in `units` are held out together."""
     checked_basis(table, 1)
-    cross, (m, n) = CrossFit(table.rows, split.units, rng), table.rows.shape
+    cross, (m, n) = CrossFit(table.rows, units, rng), table.rows.shape
     tried: list[Candidate] = []
     with progress(None, "Choosing a model") as bar:
 
@@ -62,16 +59,13 @@ def choose_energy(
     if not tried:  # so few rows that no fold can be spared
         ellipsoid = partial(cross.fit, Recipe("likelihood", 1))
         tried.append(Candidate(PLAIN, 1, np.nan, ellipsoid))
-    tried.sort(key=lambda candidate: candidate.price(m))
-    energy = tried[0].fit()
-    if effective_rows(energy, split, coverage) < rows_needed(coverage, confidence):
-        # In a series, a tighter energy can stay high for longer. One retry at most doubles the
-        # chance of a false claim, which the margins for a series leave room for.
-        tried.insert(0, tried.pop(next((k for k, c in enumerate(tried) if c.name == PLAIN), 0)))
-        energy = tried[0].fit()
+    return sorted(tried, key=lambda candidate: candidate.price(m))
+
+
+def candidate_table(tried: list[Candidate]) -> pd.DataFrame:
     with np.errstate(over="ignore"):
         rows = [(c.name, c.degree, np.exp(c.log_volume)) for c in tried]
-    return energy, pd.DataFrame(rows, columns=["fit", "degree", "held_out_volume"])
+    return pd.DataFrame(rows, columns=["fit", "degree", "held_out_volume"])
 
 
 def _ladders(cross: CrossFit) -> dict[str, list[Recipe]]:
