@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from scipy.linalg.blas import strmm
 from scipy.optimize import minimize
 from scipy.special import expit
 
@@ -113,8 +114,9 @@ class Problem:
         self, first: Array, tails: Tails, points: Array, log_weights: Array, row_loss: RowLoss
     ) -> Array:
         m, p = len(self.rows), len(first)
+        lifted = self._energy(np.eye(p)).terms(np.vstack([self.rows, points]))
         # Single precision doubles the speed, and its error is far below that of the points.
-        lifted = self._energy(np.eye(p)).terms(np.vstack([self.rows, points])).astype(np.float32)
+        lifted = lifted.astype(np.float32, order="F")
         lower, pull = np.tril_indices(p), self.kappa / m
 
         def as_matrix(entries: Array) -> Array:
@@ -124,7 +126,7 @@ class Problem:
 
         def loss(entries: Array) -> tuple[float, Array]:
             factor = as_matrix(entries)
-            terms = lifted @ factor.T.astype(np.float32)
+            terms = strmm(1, factor.T, lifted, side=1)  # lifted @ factor.T, without the zeros
             energy = np.einsum("ij,ij->i", terms, terms).astype(float)
             cost = tails.cost(energy)
             mass, log_integral = _normalised(log_weights - cost[m:])
