@@ -80,6 +80,20 @@ def test_a_choice_whose_excursions_last_too_long_gives_way_to_the_plain_fit(data
     assert safe.n_effective_ == safe.n_calibration_ // 10
 
 
+def test_a_refusal_after_the_one_retry_is_a_single_error(dataset, monkeypatch):
+    asked = []
+
+    def always_too_slow(series, energies, coverage):
+        asked.append(energies)
+        return 1000
+
+    monkeypatch.setattr("sosuq_helpers.models.calibration.exceedance_time", always_too_slow)
+    with pytest.raises(ValueError, match="too little independent information") as refusal:
+        sq.SafeSet().fit(dataset("wave_surge"))
+    assert len(asked) == 2 and not np.allclose(*asked)
+    assert refusal.value.__context__ is None
+
+
 @pytest.mark.parametrize("seed", range(5, 9))
 def test_the_waves_fit_at_other_seeds(dataset, seed):
     assert sq.SafeSet(random_state=seed).fit(dataset("wave_surge")).n_effective_ >= 59

@@ -72,17 +72,18 @@ class SafeSet(OutlierMixin, Estimator, Region):
             else:
                 model = clone(self.model).fit(split.training)
                 energy = model.polynomial_
-        try:
-            self.threshold_, self._claim = calibrate(energy, split, coverage, confidence)
-        except TooDependent:
+        plain = next((k for k, candidate in enumerate(tried) if candidate.name == PLAIN), 0)
+        while True:
+            try:
+                self.threshold_, self._claim = calibrate(energy, split, coverage, confidence)
+                break
+            except TooDependent:
+                if plain == 0:
+                    raise
             # In a series, a tighter energy can stay high for longer. One retry at most doubles the
             # chance of a false claim, which the margins for a series leave room for.
-            plain = next((k for k, c in enumerate(tried) if c.name == PLAIN), 0)
-            if plain == 0:
-                raise
             tried.insert(0, tried.pop(plain))
-            energy = tried[0].fit()
-            self.threshold_, self._claim = calibrate(energy, split, coverage, confidence)
+            energy, plain = tried[0].fit(), 0
         self.polynomial_, self.model_ = energy, model
         self.candidates_ = candidate_table(tried) if tried else None
         self._sorted_by = [str(table.labels[j]) for j in sorted_columns(table.rows)]
