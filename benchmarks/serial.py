@@ -49,7 +49,7 @@ if __name__ == "__main__":
     print("|---|---|---|---|---|---|")
     for rho in 0, 0.5, 0.9, 0.98:
         for name in MODELS:
-            count = repeats // 5 if name == "default" else repeats
+            count = repeats // 5 if name == "default" and rho else repeats
             found = np.array(sq.repeat(true_coverage, count, name, rho))
             fitted = found[~np.isnan(found)]
             print(
